@@ -132,9 +132,9 @@ typedef struct huddle_native {
     uint8_t record_word[4];
 
     uint8_t stage;
-    uint8_t farewells;             /* the number of the next one; 0 until the first is due */
-    uint16_t awake_ms;             /* a clock that stands still while this device is not polled */
-    uint16_t lobby_ms, held_up_ms; /* since the lobby was opened, and of waiting there */
+    uint8_t farewells;              /* the number of the next one; 0 until the first is due */
+    uint16_t awake_ms;              /* a clock that stands still while this device is not polled */
+    uint16_t opened_ms, held_up_ms; /* when the lobby was opened, and how long it has waited */
     uint16_t lingered_ms;
     uint16_t claimed_ms, echoed_ms, live_changed_ms; /* on the clock of `awake_ms` */
     uint8_t since_sent_ms, since_asked_ms;

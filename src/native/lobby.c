@@ -225,10 +225,11 @@ bool huddle_lobby_answer(huddle_t *h, const uint8_t *to) {
 
 /* ---- The poll ---- */
 
-void huddle_lobby_age(huddle_t *h, uint8_t elapsed_ms) {
+/* By the clock itself, or a device that stalled would look younger than it is. */
+void huddle_lobby_age(huddle_t *h) {
     huddle_native_t *n = &h->native;
-    n->lobby_ms = longer_ms(n->lobby_ms, elapsed_ms);
-    n->intro_tail.age = at_most(n->lobby_ms / AGE_UNIT_MS, UINT8_MAX);
+    if (n->intro_tail.age != UINT8_MAX)
+        n->intro_tail.age = at_most((uint16_t)(h->now_ms - n->opened_ms) / AGE_UNIT_MS, UINT8_MAX);
 }
 
 static void keep_time(huddle_t *h, uint8_t elapsed_ms) {

@@ -73,10 +73,12 @@ static void poll(huddle_t *h, uint8_t elapsed_ms) {
     huddle_native_t *n = &h->native;
     keep_time(n, elapsed_ms);
     huddle_steer_poll(h, elapsed_ms);
-    if (n->stage == STAGE_OPENED)
+    if (n->stage == STAGE_OPENED) {
+        n->opened_ms = h->now_ms;
         huddle_lobby_enter(h);
-    else if (n->stage != STAGE_FORMED)
-        huddle_lobby_age(h, elapsed_ms);
+    }
+    if (n->stage == STAGE_LOBBY)
+        huddle_lobby_age(h);
     if (n->admission)
         n->admission->tick(h, elapsed_ms);
     if (h->leaving && !huddle_leave_lingers(h, elapsed_ms)) {
@@ -117,7 +119,7 @@ static void open_lobby(huddle_t *h) {
     n->fate = FATE_NONE;
     n->farewells = 0;
     n->sending = COMMAND_NONE;
-    n->lobby_ms = n->held_up_ms = n->lingered_ms = 0;
+    n->held_up_ms = n->lingered_ms = 0;
     n->intro_tail.age = n->intro_tail.place.ticket = 0;
     huddle_lobby_begin(h);
 }

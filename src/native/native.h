@@ -151,9 +151,9 @@ bool huddle_lobby_receive(huddle_t *h, const introduction_t *other, const uint8_
 bool huddle_lobby_take_name(huddle_t *h, const name_head_t *head, postcard_reader_t name);
 bool huddle_lobby_answer(huddle_t *h, const uint8_t *to);
 
-/* Before the poll reads anything, and until the party has formed. An age that lagged behind the
- * others' would send this device to the back of the queue. */
-void huddle_lobby_age(huddle_t *h, uint8_t elapsed_ms);
+/* Before the poll reads anything. An age that lagged behind the others' would send this device to
+ * the back of the queue. */
+void huddle_lobby_age(huddle_t *h);
 
 /* Unseats those who have gone, closes the roster if all have confirmed it, and sends the Intro. */
 void huddle_lobby_poll(huddle_t *h, uint8_t elapsed_ms);

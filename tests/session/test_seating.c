@@ -93,6 +93,21 @@ TEST(one_that_is_busy_as_it_comes_does_not_jump_the_queue) {
     }
 }
 
+TEST(one_that_stalls_once_it_is_seated_keeps_its_place) {
+    SEEDS(10) {
+        world_t *world = scene_dark(2, 2, link_clean, seed);
+        EACH(i) {
+            enter_lobby(DEVICE(i), 0);
+            world_run(world, 400);
+        }
+        freeze(world, 0, 600 + 200 * (uint32_t)seed);
+        world_run(world, 4000);
+        assert_int_equal(huddle_players(H(0)), 2);
+        assert_int_equal(huddle_me(H(0)), 0);
+        scene_end(world);
+    }
+}
+
 TEST(time_before_the_lobby_opened_gives_no_head_start) {
     SEEDS(20) {
         world_t *world = scene_dark(2, 2, link_clean, seed);
@@ -361,6 +376,7 @@ int main(void) {
         cmocka_unit_test(two_that_came_close_together_do_not_change_places_later),
         cmocka_unit_test(one_that_is_busy_as_another_comes_keeps_its_place),
         cmocka_unit_test(one_that_is_busy_as_it_comes_does_not_jump_the_queue),
+        cmocka_unit_test(one_that_stalls_once_it_is_seated_keeps_its_place),
         cmocka_unit_test(time_before_the_lobby_opened_gives_no_head_start),
         cmocka_unit_test(one_whose_roster_did_not_form_keeps_its_place),
         cmocka_unit_test(one_that_comes_again_goes_to_the_back),
