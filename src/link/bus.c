@@ -79,7 +79,8 @@ static void prepare_record(huddle_bus_t *bus, uint8_t *record, uint8_t role) {
         role = (uint8_t)(role ^ (last[HEAD] & HEAD_NUMBER));
         present = last[PRESENT];
     }
-    wire_prepare(&bus->wire, record, bus->record_size, (uint16_t)((uint16_t)present << 8 | role));
+    uint16_t agreed = (uint16_t)((uint16_t)present << 8 | role);
+    wire_prepare(&bus->wire, record, bus->record_size, wire_seed(agreed));
 }
 
 static ONE_COPY void prepare_frame(huddle_bus_t *bus) {
@@ -139,7 +140,8 @@ static void run_round(huddle_bus_t *bus) {
 static void prepare_reply(huddle_bus_t *bus) {
     huddle_wire_t *wire = &bus->wire;
     uint8_t role = wire->me;
-    if (!(wire->standing & IN))
+    /* After a frame of its own that nobody heard, another record could make a rival of it. */
+    if (!(wire->standing & IN) || (bus->arrived == OWN_FRAME && (bus->options & OPTION_LOCKSTEP)))
         role ^= 1; /* the wrong seed spoils it */
     prepare_record(bus, own_record(bus), role);
     wire->standing |= HAS_GIVEN;

@@ -155,13 +155,13 @@ uint8_t huddle_wire_interrupt(huddle_wire_t *wire) {
     } else if (status == TWI_ASKED || status == TWI_LOST_AND_ASKED) {
         follow(wire);
         return WIRE_ASKED;
+    } else if (status == TWI_CALLED || status == TWI_LOST_AND_CALLED) {
+        huddle_twi_control(TWI_GO); /* a START that was waiting would find its bytes replaced */
+        wire->left = 0;
+        wire->leading = false;
+        return WIRE_CALLED;
     } else {
         huddle_twi_go_on();
-        if (status == TWI_CALLED || status == TWI_LOST_AND_CALLED) {
-            wire->left = 0;
-            wire->leading = false;
-            return WIRE_CALLED;
-        }
     }
     return WIRE_NOTHING;
 }

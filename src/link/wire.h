@@ -97,6 +97,12 @@ static inline bool wire_checks_out(const huddle_wire_t *wire) {
 /* Folds a byte into a check: CRC-16/CCITT, lowest bit first. */
 uint16_t huddle_wire_crc(uint16_t check, uint8_t byte);
 
+/* A seed that stands for what two devices must agree on. Used as it is, a difference in one bit
+ * would be undone by a glitch in that bit of the first byte. */
+static inline uint16_t wire_seed(uint16_t agreed) {
+    return huddle_wire_crc(huddle_wire_crc(agreed, 0), 0);
+}
+
 /* Sends the transfer's next byte. */
 void huddle_wire_send(huddle_wire_t *wire);
 

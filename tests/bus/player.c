@@ -148,7 +148,9 @@ static bool play_core(player_t *player, uint16_t now_ms, const uint8_t *record, 
 
 /* With the core, the button leaves a match that has begun. */
 static void press_start(player_t *player) {
-    if (!on_core(&player->settings))
+    if (way_of(&player->settings) == CABLE)
+        huddle_arduboy_restart(&player->on.front.room.cable);
+    else if (!on_core(&player->settings))
         huddle_bus_start(&player->on.bare.bus);
     else if (huddle_confirm(&player->on.core.h, 2) != HUDDLE_OK)
         huddle_leave(&player->on.core.h);
@@ -166,8 +168,10 @@ void player_loop(player_t *player, uint16_t now_ms, uint8_t buttons) {
     for (uint8_t at = 0; at < player->settings.record_size; at++)
         record[at] = record_byte(first, at);
     bool on_bare_bus = way_of(&player->settings) <= LOCKSTEP;
-    if ((buttons & PLAYER_START) && way_of(&player->settings) != CABLE)
+    bool repeats_start = way_of(&player->settings) != CABLE;
+    if ((buttons & PLAYER_START) && (repeats_start || !(player->last_buttons & PLAYER_START)))
         press_start(player);
+    player->last_buttons = buttons;
     if (((buttons & PLAYER_END) || (player->orders & ORDER_CLOSED)) && on_bare_bus)
         huddle_bus_end(&player->on.bare.bus);
     if ((player->orders & ORDER_CLOSED) && on_core(&player->settings))

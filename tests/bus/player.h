@@ -44,7 +44,7 @@ typedef struct settings {
 /* The only buttons that it has. */
 enum {
     PLAYER_FIRE = 0x10,
-    PLAYER_START = 0x20,
+    PLAYER_START = 0x20, /* through the front door, a press restarts at once */
     PLAYER_END = 0x40,
     PLAYER_DAWDLE = 0x80 /* call only every 16 ms */
 };
@@ -87,7 +87,7 @@ typedef struct player {
     report_t report;
     uint32_t history;
     uint16_t last_frame_ms, last_call_ms;
-    uint8_t count, orders, last_orders;
+    uint8_t count, orders, last_orders, last_buttons;
     union {
         HUDDLE_BUS_FOR(HUDDLE_BUS_PLAYERS_MAX, HUDDLE_BUS_RECORD_MAX) bare;
         struct {

@@ -131,6 +131,22 @@ void run_into_round(uint32_t pulses) {
     }
 }
 
+static void run_until_clock_is(uint8_t level) {
+    for (uint32_t left = 100; (table.cable->lines & LINE_SCL) != level; left--) {
+        assert_true(left != 0);
+        boards_run_us(1);
+    }
+}
+
+void pull_bit_low(uint32_t pulses) {
+    run_into_round(pulses - 1);
+    run_until_clock_is(0);
+    cable_hold(table.cable, LINE_SDA);
+    run_until_clock_is(LINE_SCL);
+    run_until_clock_is(0);
+    cable_hold(table.cable, 0);
+}
+
 void watch_gaps(void) {
     EACH(board)
         table.seen[board].longest_gap_ms = 0;

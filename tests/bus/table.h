@@ -51,6 +51,9 @@ void run_to_pause(void);
 /* Runs to the start of a round, and on for this many pulses of the clock. */
 void run_into_round(uint32_t pulses);
 
+/* In the next round, holds SDA low for the bit that follows this many pulses. */
+void pull_bit_low(uint32_t pulses);
+
 /* Forgets the gaps so far. */
 void watch_gaps(void);
 

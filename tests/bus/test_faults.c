@@ -122,6 +122,43 @@ TEST(noise_costs_time_and_never_a_bad_record) {
     }
 }
 
+/* A busy board has not taken the last frame, so its record is for the one before. */
+TEST(no_glitch_makes_a_record_for_another_frame_pass) {
+    table_open(2, settings_for(LOCKSTEP, 2), 1);
+    table_play();
+    for (uint32_t turn = 0; turn < 64; turn += stride(1, 7)) {
+        run_into_round(0);
+        run_to_pause();
+        run_ms(2);
+        boards_set_orders(0, ORDER_BUSY);
+        run_into_round(0);
+        pull_bit_low(9 + turn % 8);
+        run_ms(5);
+        boards_set_orders(0, 0);
+        run_ms(40 + turn);
+    }
+    assert_int_equal(table.seen[1].beginnings, 1);
+    table_close();
+}
+
+/* The other board takes over, and must not make that frame again with other records. */
+TEST(a_controller_may_be_busy_after_a_broadcast_that_nobody_heard) {
+    for (uint32_t pulse = 60; pulse < 150; pulse += stride(6, 45)) {
+        table_open(2, settings_for(LOCKSTEP, 2), pulse);
+        table_play();
+        run_into_round(pulse);
+        boards_set_orders(1, ORDER_BUSY);
+        cable_plug(table.cable, 0, PLUG_OUT);
+        run_ms(4);
+        cable_plug(table.cable, 0, PLUG_IN);
+        run_ms(70);
+        boards_set_orders(1, 0);
+        run_ms(RESUME_MS);
+        assert_together(0x3);
+        table_close();
+    }
+}
+
 /* A device of another game sends frames of 66 bytes, where 14 are expected. */
 TEST(over_long_messages_overflow_nothing_and_good_ones_follow) {
     table_open(5, settings_for(LOCKSTEP, 4), 1);
@@ -205,6 +242,8 @@ int main(void) {
         cmocka_unit_test(a_button_that_was_held_when_the_cable_was_pulled_does_not_stick),
         cmocka_unit_test(a_line_that_is_held_low_is_reported_and_play_resumes_when_it_is_let_go),
         cmocka_unit_test(noise_costs_time_and_never_a_bad_record),
+        cmocka_unit_test(no_glitch_makes_a_record_for_another_frame_pass),
+        cmocka_unit_test(a_controller_may_be_busy_after_a_broadcast_that_nobody_heard),
         cmocka_unit_test(over_long_messages_overflow_nothing_and_good_ones_follow),
         cmocka_unit_test(minutes_of_play_with_drifting_clocks_never_miss_a_frame),
         cmocka_unit_test(random_faults_keep_one_history_and_always_heal),

@@ -50,6 +50,30 @@ TEST(a_board_that_has_left_answers_no_address_and_holds_no_line) {
     }
 }
 
+/* The stranger has the bus when a round is due, so the controller's START is waiting. */
+TEST(a_general_call_with_no_bytes_does_no_harm) {
+    EVERY_WAY(way) {
+        table_open(4, settings_for(way, 3), 2);
+        table.settings.record_size = 2;
+        table_play();
+        uint32_t beginnings = table.seen[0].beginnings;
+        for (uint8_t turn = 0; turn < 16; turn += (uint8_t)stride(1, 4)) {
+            run_into_round(0);
+            run_to_pause();
+            twi_write(STRANGER, TWI_TWBR, 72);
+            let_stranger(TWI_START, 0);
+            run_ms(16);
+            let_stranger(TWI_GO, 0);
+            let_stranger(TWI_STOP, 0);
+            let_stranger(TWI_OFF, 0);
+            run_ms(100);
+            assert_together(0x7);
+        }
+        assert_int_equal(table.seen[0].beginnings, beginnings);
+        table_close();
+    }
+}
+
 /* The stranger is a target with no game behind it, which was left in the middle of a byte of zeros.
  * Only the clock will make it let go. */
 static void leave_stranger_holding_sda(uint8_t bits_sent) {
@@ -169,6 +193,7 @@ TEST(boards_with_equal_entropy_that_are_powered_together_still_part) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_board_that_has_left_answers_no_address_and_holds_no_line),
+        cmocka_unit_test(a_general_call_with_no_bytes_does_no_harm),
         cmocka_unit_test(a_held_sda_is_freed_by_up_to_nine_pulses_and_a_stop),
         cmocka_unit_test(no_general_call_is_a_reserved_one_and_no_stop_meets_a_repeated_start),
         cmocka_unit_test(every_probe_of_a_role_ends_in_a_repeated_start),
