@@ -120,7 +120,7 @@ class __attribute__((abi_tag("HuddleLink"))) HuddleLink : public Base {
 
     /* Once a frame is a third of a second late, `show` is called over and over until it comes,
      * in the game's own loops too. It sees this board's own buttons, and may call close(). It must
-     * leave the game's state alone. */
+     * leave the game's state alone. If it takes longer than a frame, the timeout stretches. */
     void whileHeldUp(void (*show)()) {
         show_hold_up = show;
     }

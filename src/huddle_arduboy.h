@@ -91,12 +91,13 @@ huddle_result_t huddle_arduboy_begin(huddle_arduboy_t *cable, const char *game, 
  * may be read and are zero.
  *
  * A board that is unplugged, or does not call this, holds the game up until it is back, when the
- * match goes on where it was, or for the timeout, when it has gone.
+ * match goes on where it was, or for the timeout, when it has gone. A call counts at most a frame's
+ * time towards that, so a board loses nothing by being busy itself.
  *
  * A board that timed out or was reset comes back as a newcomer. If the match is full or locked,
  * a newcomer plays alone until a seat is free or the match restarts. Otherwise all begin again,
  * without any player who is unplugged just then. Two matches that are plugged together become
- * one. */
+ * one or, if both are locked or their games differ, hold each other up until one times out. */
 bool huddle_arduboy_next_frame(huddle_arduboy_t *cable, uint32_t now_ms, uint8_t buttons,
                                huddle_frame_t *frame);
 

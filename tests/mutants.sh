@@ -9,7 +9,8 @@ mkdir -p "$1"
 cd "$1"
 
 compile() {
-    cc -O1 -w -I"$root/src" -I"$root/tools/sim" -I"$root/tests" -I"$root/tests/session" "$@"
+    cc -O1 -w -DHUDDLE_TWI -DHUDDLE_ARDUBOY -I"$root/src" -I"$root/tools/sim" -I"$root/tests" \
+        -I"$root/tests/session" -I"$root/tests/bus" -I"$root/tools/arduboy" "$@"
 }
 
 # link PROGRAM FILE... What the files define is not taken from the archive.
@@ -31,7 +32,9 @@ complain() {
 }
 
 rm -f ./*.o huddle.a
-compile -c "$root"/src/*/*.c "$root"/tools/sim/*.c "$root/tests/session/scenes.c"
+compile -c "$root"/src/*/*.c "$root"/tools/sim/*.c "$root/tests/session/scenes.c" \
+    "$root"/tests/bus/player*.c "$root/tests/bus/boards_host.c" "$root/tests/bus/table.c" \
+    "$root"/tools/arduboy/twi_*.c "$root/tools/arduboy/cable.c" "$root/tools/arduboy/vcd.c"
 ar rcs huddle.a ./*.o
 compile -c -x c - -o one_test.o <<'END'
 #include <stdlib.h>
@@ -47,7 +50,7 @@ tried=0
 mutate() {
     case $1 in *"$only"*) tried=$((tried + 1)) ;; *) return 1 ;; esac
     sed "$3" "$root/src/$2" >mutant.c
-    if cmp -s "$root/src/$2" mutant.c || ! compile -I"$root/src/${2%/*}" -c mutant.c; then
+    if cmp -s "$root/src/$2" mutant.c || ! compile -iquote "$root/src/${2%/*}" -c mutant.c; then
         complain "the change for \"$1\" no longer applies to $2"
         return 1
     fi
@@ -111,12 +114,16 @@ mutant "close ages are compared again at every Intro" native/lobby.c \
 mutant "ages are compared only for a new member or ticket" native/lobby.c \
     's/AGE_GAP + 1/256/' session/seating one_that_is_busy_as_it
 mutant "a device ages before its lobby is open" native/native.c \
-    's/else \(if (n->stage != STAGE_FORMED)\)/\1/' session/seating time_before_the_lobby
+    's/n->opened_ms = h->now_ms;/n->opened_ms = h->now_ms - elapsed_ms;/' \
+    session/seating time_before_the_lobby
+mutant "a device does not age while it stalls" native/native.c \
+    's/^    keep_time(n, elapsed_ms);/& n->opened_ms += elapsed_ms == 250 ? 600 : 0;/' \
+    session/seating one_that_stalls_once
 mutant "a device ages only after it has read the others' Intros" native/native.c \
-    's/^ *huddle_lobby_age(h, elapsed_ms);/;/; s/^    if (n->stage == STAGE_LOBBY)$/& huddle_lobby_age(h, elapsed_ms); &/' \
+    's/^ *huddle_lobby_age(h);/;/; s/huddle_lobby_poll(h, elapsed_ms);/{ huddle_lobby_age(h); & }/' \
     session/seating one_that_is_busy_as_another
-mutant "a device does not age while its roster is closed" native/native.c \
-    's/if (n->stage != STAGE_FORMED)$/if (n->stage == STAGE_LOBBY)/' \
+mutant "a device's age starts afresh when its roster does not form" native/native.c \
+    's/if (n->fate == FATE_LOBBY) {/& n->opened_ms = h->now_ms;/' \
     session/seating one_whose_roster_did_not
 mutant "a device that chose a seat does not queue" native/lobby.c \
     's/other->place.ticket != UINT8_MAX/& \&\& own->place.choice == 0/' \
@@ -256,6 +263,33 @@ mutant "a recording holds frames that are not settled" replay/record.c \
     's/query_source(h, QUERY_UNSETTLED)/0/' replay/absences a_device_that_was_cut_off
 mutant "a recording leaves out who is away" state/tape_writer.c \
     's/if (away != 0 || writer->away != 0)/if (false)/' replay/absences one_who_stays
+
+# ---- The cable ----
+
+mutant "on the cable, any repeat renews patience" cable/cable_match.c \
+    's/if (is_paused && /if (/' cable/cable_rivals the_timeout_comes_on_time
+mutant "on the cable, rival matches renew each other's patience" cable/cable_match.c \
+    's/if (is_paused && /if (/' cable/cable_rivals two_matches_that_cannot
+mutant "on the cable, a pause renews only half the patience" cable/cable_match.c \
+    's/held_up_patience(cable)/cable->timeout \/ 2/' cable/cable_requests a_hiccup_or
+mutant "on the cable, a rival beginning is taken for a repeat" cable/cable_match.c \
+    's/word_at(frame + BODY) == word_at(last + BODY)/true/' cable/cable_rivals two_beginnings
+mutant "on the cable, a board shares the seat of the one that begins" cable/cable_match.c \
+    's/head \/ NUMBER_STEP != cable->wire.me/true/' cable/cable_rivals a_board_whose_seat
+mutant "on the cable, a board never insists on a restart" cable/cable_match.c \
+    's/COMPANY | INSISTS : IN/COMPANY : IN/' cable/cable_requests a_restart_comes_within
+mutant "on the cable, a board that insists waits for its game's call" cable/cable_match.c \
+    's/huddle_wire_probe(wire, wire->me);/;/' cable/cable_requests a_restart_comes_within
+mutant "on the cable, a controller's own frame wipes out its restart" cable/cable_match.c \
+    's/head & HEAD_BEGINS ? IN : standing_kept(standing)/IN/' cable/cable_requests a_restart_may_be
+mutant "on the cable, one glitch mends a spoiled record" cable/cable_round.c \
+    's/wire_seed(agreed)/agreed/' cable/cable_waiting no_glitch
+mutant "on the cable, one glitch mends the bus's record for another frame" link/bus.c \
+    's/wire_seed(agreed)/agreed/' bus/faults no_glitch
+mutant "on the cable, the bus's controller gives a second record for a frame" link/bus.c \
+    's/bus->arrived == OWN_FRAME && /false \&\& /' bus/faults a_controller_may_be_busy
+mutant "on the cable, a START waits on through a general call" link/wire.c \
+    's/huddle_twi_control(TWI_GO); \/\* a START/huddle_twi_go_on(); \/*/' bus/manners a_general_call
 
 # ---- One history. These show that the random lifecycles can fail ----
 

@@ -49,8 +49,11 @@ bool huddle_cable_tick(huddle_arduboy_t *cable, uint8_t now_ms) {
         if (cable->patience != 0)
             cable->patience--;
     }
-    if (wire->mark_ms & JUST_HEARD)
+    if (wire->mark_ms & JUST_HEARD) {
         wire->mark_ms = cable->ticks;
+        if (has_company(cable))
+            cable->credit = STEP_CREDIT / 2; /* or at times it would wake too late for a round */
+    }
     if (cable->port != PORT_OPEN || !huddle_wire_tick(wire, cable->ticks, period_of(cable), 0))
         return due;
     if (has_company(cable))

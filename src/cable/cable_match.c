@@ -28,6 +28,8 @@ void huddle_cable_compose(huddle_arduboy_t *cable) {
     if (awaited != 0 && cable->patience != 0) {
         last_frame(cable)[AWAITED] = awaited;
         memcpy(frame, last, cable->frame_size);
+        if (cable->wire.standing & HAS_FRAME)
+            frame[HEAD] |= HEAD_PAUSED;
         return;
     }
     set_word(frame + MARK, cable->mark);
@@ -39,10 +41,11 @@ void huddle_cable_compose(huddle_arduboy_t *cable) {
         if (has_company(cable))
             return; /* those whom it drops are to hear of it */
         frame[MARK] = cable->wire.entropy | 1;
+        frame[MARK + 1] = cable->now_ms; /* or former partners would often have one mark */
         frame[HEAD] |= HEAD_ALONE;
         set_word(frame + BODY, age_of(cable));
     } else if (!(cable->wire.standing & IN)) {
-        frame[HEAD] |= HEAD_BEGINS;
+        frame[HEAD] = (uint8_t)(cable->wire.me * NUMBER_STEP | HEAD_BEGINS | cable->locked);
         /* The dice may be the last match's, so both bytes of the mark need something new. */
         frame[BODY] = cable->wire.entropy; /* even twins' differ */
         frame[BODY + 1] = cable->dice.seed[1] ^ cable->now_ms;
@@ -54,16 +57,25 @@ static bool is_older_than(const huddle_arduboy_t *cable, const uint8_t *frame) {
     return age_of(cable) > (word_at(frame + BODY) | AGE_SLACK);
 }
 
-/* Where a new frame that it has heard leaves this board. A controller that is behind, or junior,
- * gets no heed, so that this board takes over. */
+/* Of a board that goes on, with no new beginning. */
+static uint8_t standing_kept(uint8_t standing) {
+    return (standing & (IN | COMPANY)) == COMPANY ? COMPANY | INSISTS : IN;
+}
+
+/* Where a new frame that it has sent or heard leaves this board. A controller that is behind, or
+ * junior, gets no heed, so that this board takes over. */
 static uint8_t standing_after(const huddle_arduboy_t *cable) {
     const uint8_t *frame = next_frame(cable), *last = last_frame(cable);
     uint8_t standing = cable->wire.standing, present = frame[PRESENT], head = frame[HEAD];
     bool is_known = word_at(frame + MARK) == cable->mark;
     uint8_t is_named = is_known ? present & cable->wire.my_bit : 0;
 
+    if (cable->wire.leading)
+        return head & HEAD_BEGINS ? IN : standing_kept(standing);
+
+    /* A seat is had by keeping it or by making the beginning, so no two boards have the same. */
     if (is_named && (head & HEAD_BEGINS))
-        return IN;
+        return (standing & (IN | COMPANY)) && head / NUMBER_STEP != cable->wire.me ? IN : 0;
     if (!(standing & (IN | COMPANY))) {
         /* A match that stands still may be waiting for the seat that this board had. */
         if (is_known && (uint8_t)(present + 1) == role_bit(cable->wire.roles))
@@ -76,30 +88,29 @@ static uint8_t standing_after(const huddle_arduboy_t *cable) {
             (present & (uint8_t)~last[PRESENT]))
             return NO_HEED;
         if (standing & HAS_GIVEN) /* else the controller is its twin */
-            return standing & (IN | COMPANY);
+            return standing_kept(standing);
     } else if (!is_known && cable->locked) {
         return NO_HEED;
     }
     return head & HEAD_LOCKED ? REFUSED : 0;
 }
 
-/* Two controllers may each have followed one frame, with other players or another seed. If each
- * took the other's for a repeat, they would wait for each other for ever. A board that was refused
- * has kept no players. */
+/* Two beginnings may follow one frame, and differ only in their seeds. */
 static bool is_repeat(const uint8_t *frame, const uint8_t *last) {
     return word_at(frame + MARK) == word_at(last + MARK) && frame[HEAD] == last[HEAD] &&
-           word_at(frame + BODY) == word_at(last + BODY) &&
-           (frame[PRESENT] == last[PRESENT] || last[PRESENT] == 0);
+           word_at(frame + BODY) == word_at(last + BODY);
 }
 
 void huddle_cable_take(huddle_arduboy_t *cable) {
     huddle_wire_t *wire = &cable->wire;
     uint8_t *frame = next_frame(cable), *last = last_frame(cable);
+    uint8_t is_paused = frame[HEAD] & HEAD_PAUSED;
+    frame[HEAD] &= (uint8_t)~HEAD_PAUSED;
 
     if (is_repeat(frame, last)) {
         last[AWAITED] = frame[AWAITED];
     } else {
-        uint8_t standing = wire->leading ? IN : standing_after(cable);
+        uint8_t standing = standing_after(cable);
         if (standing == NO_HEED) {
             if (!has_company(cable))
                 wire->leading = true; /* a probe would find the junior, and give way */
@@ -131,10 +142,13 @@ void huddle_cable_take(huddle_arduboy_t *cable) {
     /* A board comes to take the lead by letting the silence grow. One that is awaited may be slow
      * or paused, and should set the pace, or have a twin, which will then find out. */
     if (frame[AWAITED] != 0 && has_company(cable)) {
-        if (cable->patience < cable->timeout / 2)
-            cable->patience = cable->timeout / 2; /* in case it takes over from a pause */
-        if (frame[AWAITED] & wire->my_bit)
+        if (is_paused && cable->patience < held_up_patience(cable))
+            cable->patience = held_up_patience(cable); /* in case it takes over */
+        if (frame[AWAITED] & wire->my_bit) {
+            if ((wire->standing & (INSISTS | HAS_FRAME)) == INSISTS)
+                huddle_wire_probe(wire, wire->me); /* its game's calls may all fall in rounds */
             return;
+        }
     } else if (!(wire->standing & (IN | REFUSED))) {
         return;
     }

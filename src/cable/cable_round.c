@@ -8,8 +8,8 @@
 #define SPOILER HEAD_ALONE
 
 static ONE_COPY void prepare_record(huddle_arduboy_t *cable, uint8_t *record, uint8_t role) {
-    uint16_t seed = cable->mark ^ word_at(last_frame(cable) + HEAD);
-    wire_prepare(&cable->wire, record, cable->record_size, seed ^ role);
+    uint16_t agreed = cable->mark ^ word_at(last_frame(cable) + HEAD) ^ role;
+    wire_prepare(&cable->wire, record, cable->record_size, wire_seed(agreed));
 }
 
 static void prepare_frame(huddle_arduboy_t *cable) {
@@ -45,11 +45,13 @@ ONE_COPY void huddle_cable_run_round(huddle_arduboy_t *cable) {
     go_on_from(cable, 0);
 }
 
-/* A newcomer's frame needs no records, and need not wait for a busy board: an answer will do. */
+/* A newcomer's frame needs no records, and need not wait for a busy board: an answer will do. So it
+ * will for a board that insists, or two such would wait for each other. */
 static void end_read(huddle_arduboy_t *cable) {
     huddle_wire_t *wire = &cable->wire;
     uint8_t role = wire_peer(wire);
-    if (wire->left == 0 && (wire_checks_out(wire) || !(wire->standing & (IN | COMPANY))))
+    bool needs_record = (wire->standing & (IN | COMPANY)) && !(wire->standing & INSISTS);
+    if (wire->left == 0 && (wire_checks_out(wire) || !needs_record))
         next_frame(cable)[PRESENT] |= role_bit(role);
     go_on_from(cable, (uint8_t)(role + 1));
 }
@@ -57,9 +59,10 @@ static void end_read(huddle_arduboy_t *cable) {
 static void prepare_reply(huddle_arduboy_t *cable) {
     huddle_wire_t *wire = &cable->wire;
     uint8_t role = wire->me;
-    if ((wire->standing & (COMPANY | HAS_FRAME)) != COMPANY)
+    if ((wire->standing & (COMPANY | HAS_FRAME | INSISTS)) == COMPANY)
+        wire->standing |= HAS_GIVEN;
+    else
         role ^= SPOILER;
-    wire->standing |= HAS_GIVEN;
     prepare_record(cable, cable->record, role);
 }
 

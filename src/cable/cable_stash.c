@@ -9,7 +9,7 @@ static void take_frame(huddle_arduboy_t *cable, huddle_arduboy_stash_t *stash) {
     const uint8_t *last = last_frame(cable), *record = last + BODY;
     if (last[HEAD] & HEAD_BEGINS) {
         memcpy(cable->dice.seed, record, sizeof cable->dice.seed);
-        cable->players = stash->passed = 0;
+        cable->players = cable->locked = stash->passed = 0;
     } else if (stash->passed < stash->size) {
         uint8_t *byte = (uint8_t *)stash->everyones + stash->passed++;
         for (uint8_t seat = 0; seat < cable->wire.roles; seat++) {

@@ -3,8 +3,6 @@
 
 #ifdef HUDDLE_ARDUBOY
 
-#define HELD_UP_FRAMES 18
-
 /* A reversed cable shows only now and then, so a sighting stands for this long. */
 #define REVERSED_FRAMES 60
 
@@ -31,15 +29,10 @@ static void forget_a_little(huddle_arduboy_t *cable) {
         cable->calls--;
 }
 
-/* While a controller repeats a frame, a target's patience falls no lower than half. */
-static uint16_t held_up_frames(const huddle_arduboy_t *cable) {
-    return cable->timeout / 2 < HELD_UP_FRAMES ? cable->timeout / 2 : HELD_UP_FRAMES;
-}
-
 static huddle_arduboy_status_t status_when_open(huddle_arduboy_t *cable) {
     uint8_t standing = cable->wire.standing;
     if ((standing & HAS_FRAME) ||
-        ((standing & COMPANY) && cable->timeout - cable->patience < held_up_frames(cable))) {
+        ((standing & COMPANY) && cable->patience > held_up_patience(cable))) {
         cable->reversed = 0;
         return HUDDLE_ARDUBOY_PLAYING;
     }

@@ -12,7 +12,6 @@ static inline void open_table(uint8_t count, uint8_t players, uint64_t seed) {
     table.settings.timeout_tenths = SHORT_TIMEOUT_MS / 100;
 }
 
-/* Board N has seat N. */
 static inline void begin_match(uint8_t count, uint8_t players, uint64_t seed) {
     open_table(count, players, seed);
     table_play();

@@ -123,6 +123,38 @@ TEST(a_restart_by_one_board_or_by_all_begins_once_everywhere_with_new_dice) {
     table_close();
 }
 
+/* Whichever is the last to be ready makes each frame, and that need never be the one that asks. */
+TEST(a_restart_comes_within_a_few_frames_when_boards_are_slow) {
+    for (uint32_t turn = 0; turn < 24; turn += stride(1, 11)) {
+        uint8_t slow_ms = (uint8_t)(20 + turn / 6 * 8), asker = (uint8_t)(turn % 3);
+        open_table(3, 3, turn + 1);
+        EACH(board) {
+            switch_on(board);
+            run_ms(300);
+            *(turn % 2 ? &table.settings.drawing_ms : &table.settings.calls_every_ms) = slow_ms;
+        }
+        run_ms(500);
+        uint32_t beginnings = beginnings_of(0x7);
+        boards_set_orders(asker, ORDER_RESTART);
+        run_ms(7U * slow_ms);
+        assert_int_equal(beginnings_of(0x7), beginnings + 3);
+        table_close();
+    }
+}
+
+TEST(a_restart_may_be_asked_for_at_any_bit_of_a_round) {
+    begin_match(2, 2, 1);
+    for (uint32_t pulse = 0; pulse < 150; pulse += stride(5, 40)) {
+        uint32_t beginnings = beginnings_of(0x3);
+        run_into_round(pulse);
+        boards_set_buttons(1, PLAYER_START);
+        run_ms(100);
+        boards_set_buttons(1, 0);
+        assert_int_equal(beginnings_of(0x3), beginnings + 2);
+    }
+    table_close();
+}
+
 TEST(a_restart_waits_until_every_board_has_run_the_frames_before_it) {
     begin_match(2, 2, 3);
     uint32_t beginnings = beginnings_of(0x3);
@@ -195,7 +227,7 @@ TEST(a_hiccup_or_a_restart_after_a_long_pause_costs_nobody_a_seat) {
             boards_set_orders(0, ORDER_BUSY);
         else if (hiccup < 3)
             cable_plug(table.cable, hiccup - 1, PLUG_OUT);
-        run_ms(100);
+        run_ms(SHORT_TIMEOUT_MS * 2 / 3);
         order_all(0);
         EACH(board)
             cable_plug(table.cable, board, PLUG_IN);
@@ -260,6 +292,8 @@ int main(void) {
         cmocka_unit_test(closing_takes_32_frames_at_most_and_costs_a_busy_board_nothing),
         cmocka_unit_test(a_locked_match_lets_nobody_in_until_it_restarts),
         cmocka_unit_test(a_restart_by_one_board_or_by_all_begins_once_everywhere_with_new_dice),
+        cmocka_unit_test(a_restart_comes_within_a_few_frames_when_boards_are_slow),
+        cmocka_unit_test(a_restart_may_be_asked_for_at_any_bit_of_a_round),
         cmocka_unit_test(a_restart_waits_until_every_board_has_run_the_frames_before_it),
         cmocka_unit_test(a_busy_board_is_waited_for_in_the_first_frame_whatever_the_dice),
         cmocka_unit_test(a_board_that_is_alone_restarts_too),
