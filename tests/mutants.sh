@@ -235,7 +235,7 @@ mutant "guesses are confirmed after the game has left" state/predict.c \
 mutant "of equal halves the highest seat's state stands" state/audit.c \
     's/if (devices > most)/if (devices >= most \&\& alike != majority)/' state/repair of_two_players
 mutant "only the first slice of a large state is compared" state/audit.c \
-    's|size, h->number / ROUND_FRAMES)|size, 0)|' state/repair a_large_state
+    's|size, h->number / ROUND_FRAMES)|size, 0)|' state/comparing a_large_state
 mutant "repairs go on for ever" state/door_repair.c \
     's/repair->strikes++ < STRIKES_MAX/true/' state/repair a_state_that_keeps
 mutant "a spectator's state always passes" state/door_repair.c \
