@@ -164,11 +164,13 @@ bool huddle_arduboy_close(huddle_arduboy_t *cable, uint32_t now_ms);
  * board. It does nothing alone: close the cable instead. */
 void huddle_arduboy_lock(huddle_arduboy_t *cable);
 
-/* Within a few frames, every board begins again. */
+/* Within a few frames, every board begins again. All first run the frame in which this was called,
+ * but a board that is busy or paused may miss the next. */
 void huddle_arduboy_restart(huddle_arduboy_t *cable);
 
 /* Call this over and over, in place of huddle_arduboy_next_frame, to pause for longer than the
- * timeout. No frame passes, and the others wait for as long as it is called. */
+ * timeout. No frame passes, and the others wait for as long as it is called, though a newcomer or a
+ * restart may give them the first frame of a new match. */
 void huddle_arduboy_pause(huddle_arduboy_t *cable, uint32_t now_ms);
 
 /* For a game that at times draws for longer than a frame. Call it every millisecond or so while it

@@ -271,17 +271,25 @@ mutant "on the cable, any repeat renews patience" cable/cable_match.c \
 mutant "on the cable, rival matches renew each other's patience" cable/cable_match.c \
     's/if (is_paused && /if (/' cable/cable_rivals two_matches_that_cannot
 mutant "on the cable, a pause renews only half the patience" cable/cable_match.c \
-    's/held_up_patience(cable)/cable->timeout \/ 2/' cable/cable_requests a_hiccup_or
+    's/held_up_patience(cable)/cable->timeout \/ 2/g' cable/cable_requests a_hiccup_or
 mutant "on the cable, a rival beginning is taken for a repeat" cable/cable_match.c \
     's/word_at(frame + BODY) == word_at(last + BODY)/true/' cable/cable_rivals two_beginnings
 mutant "on the cable, a board shares the seat of the one that begins" cable/cable_match.c \
     's/head \/ NUMBER_STEP != cable->wire.me/true/' cable/cable_rivals a_board_whose_seat
 mutant "on the cable, a board never insists on a restart" cable/cable_match.c \
-    's/COMPANY | INSISTS : IN/COMPANY : IN/' cable/cable_requests a_restart_comes_within
+    's/COMPANY | INSISTS :/COMPANY :/' cable/cable_requests a_restart_comes_within
 mutant "on the cable, a board that insists waits for its game's call" cable/cable_match.c \
     's/huddle_wire_probe(wire, wire->me);/;/' cable/cable_requests a_restart_comes_within
+mutant "on the cable, a board that insists probes again in its own round" cable/cable_match.c \
+    's/huddle_wire_probe(wire, wire->me);/& return;/' cable/cable_requests each_restart
+mutant "on the cable, a short timeout drops a board that insists" cable/cable_setup.c \
+    's|/ 1000 + 2|/ 1000 + 1|' cable/cable_requests each_restart
+mutant "on the cable, a newcomer's calls stay in step with the rounds" cable/cable_match.c \
+    's/cable->credit = 0;//' cable/cable_rivals a_board_that_draws
 mutant "on the cable, a controller's own frame wipes out its restart" cable/cable_match.c \
-    's/head & HEAD_BEGINS ? IN : standing_kept(standing)/IN/' cable/cable_requests a_restart_may_be
+    's/head & (HEAD_BEGINS | HEAD_ALONE) ? IN/true ? IN/' cable/cable_requests a_restart_may_be
+mutant "on the cable, a controller goes on with a match that it gave up" cable/cable_match.c \
+    's/INSISTS : 0;/INSISTS : IN;/' cable/cable_waiting a_held_line_may_be
 mutant "on the cable, one glitch mends a spoiled record" cable/cable_round.c \
     's/wire_seed(agreed)/agreed/' cable/cable_waiting no_glitch
 mutant "on the cable, one glitch mends the bus's record for another frame" link/bus.c \

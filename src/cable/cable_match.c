@@ -18,7 +18,7 @@ static void set_word(uint8_t *bytes, uint16_t word) {
 
 /* In frames alone. It stops growing after 18 minutes, so that a newcomer never looks older. */
 static uint16_t age_of(const huddle_arduboy_t *cable) {
-    return cable->number < UINT16_MAX ? (uint16_t)cable->number : UINT16_MAX;
+    return cable->number <= UINT16_MAX ? (uint16_t)cable->number : UINT16_MAX;
 }
 
 void huddle_cable_compose(huddle_arduboy_t *cable) {
@@ -57,9 +57,11 @@ static bool is_older_than(const huddle_arduboy_t *cable, const uint8_t *frame) {
     return age_of(cable) > (word_at(frame + BODY) | AGE_SLACK);
 }
 
-/* Of a board that goes on, with no new beginning. */
+/* After a frame that is no beginning. A jammed controller may have given its match up meanwhile. */
 static uint8_t standing_kept(uint8_t standing) {
-    return (standing & (IN | COMPANY)) == COMPANY ? COMPANY | INSISTS : IN;
+    if (standing & IN)
+        return IN;
+    return standing & COMPANY ? COMPANY | INSISTS : 0;
 }
 
 /* Where a new frame that it has sent or heard leaves this board. A controller that is behind, or
@@ -71,7 +73,7 @@ static uint8_t standing_after(const huddle_arduboy_t *cable) {
     uint8_t is_named = is_known ? present & cable->wire.my_bit : 0;
 
     if (cable->wire.leading)
-        return head & HEAD_BEGINS ? IN : standing_kept(standing);
+        return head & (HEAD_BEGINS | HEAD_ALONE) ? IN : standing_kept(standing);
 
     /* A seat is had by keeping it or by making the beginning, so no two boards have the same. */
     if (is_named && (head & HEAD_BEGINS))
@@ -140,16 +142,19 @@ void huddle_cable_take(huddle_arduboy_t *cable) {
     cable->calls = 0;
 
     /* A board comes to take the lead by letting the silence grow. One that is awaited may be slow
-     * or paused, and should set the pace, or have a twin, which will then find out. */
+     * or paused, and should set the pace, or have a twin, which will then find out. A call that
+     * falls in a round cannot start a probe, and all of a game's may. So one that insists probes
+     * from here, and a newcomer lets its clock slip. */
     if (frame[AWAITED] != 0 && has_company(cable)) {
         if (is_paused && cable->patience < held_up_patience(cable))
             cable->patience = held_up_patience(cable); /* in case it takes over */
         if (frame[AWAITED] & wire->my_bit) {
-            if ((wire->standing & (INSISTS | HAS_FRAME)) == INSISTS)
-                huddle_wire_probe(wire, wire->me); /* its game's calls may all fall in rounds */
-            return;
+            if ((wire->standing & (INSISTS | HAS_FRAME)) != INSISTS)
+                return;
+            huddle_wire_probe(wire, wire->me);
         }
     } else if (!(wire->standing & (IN | REFUSED))) {
+        cable->credit = 0;
         return;
     }
     wire->mark_ms = JUST_HEARD;

@@ -50,8 +50,8 @@ ONE_COPY void huddle_cable_run_round(huddle_arduboy_t *cable) {
 static void end_read(huddle_arduboy_t *cable) {
     huddle_wire_t *wire = &cable->wire;
     uint8_t role = wire_peer(wire);
-    bool needs_record = (wire->standing & (IN | COMPANY)) && !(wire->standing & INSISTS);
-    if (wire->left == 0 && (wire_checks_out(wire) || !needs_record))
+    if (wire->left == 0 &&
+        (wire_checks_out(wire) || !(wire->standing & (IN | COMPANY)) || (wire->standing & INSISTS)))
         next_frame(cable)[PRESENT] |= role_bit(role);
     go_on_from(cable, (uint8_t)(role + 1));
 }

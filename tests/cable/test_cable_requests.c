@@ -142,6 +142,31 @@ TEST(a_restart_comes_within_a_few_frames_when_boards_are_slow) {
     }
 }
 
+/* Down to a timeout that is shorter than a frame. */
+TEST(each_restart_of_a_locked_match_begins_once_and_costs_no_seat) {
+    for (uint8_t is_slow = 0; is_slow < (boards_are_emulated ? 1 : 2); is_slow++) {
+        uint32_t frame_ms = is_slow ? 125 : 17, turns = is_slow ? 12 : 300;
+        open_table(3, 3, 1);
+        table.settings.fps = is_slow ? 8 : 60;
+        table.settings.timeout_tenths = is_slow ? 1 : 15;
+        EACH(board) {
+            switch_on(board);
+            run_ms(10 * frame_ms);
+        }
+        for (uint32_t turn = 0; turn < turns; turn += stride(1, 74)) {
+            order_all(ORDER_LOCKED);
+            boards_run_us(dice_between(&table.dice, 2000, 3000) * frame_ms);
+            uint32_t beginnings = beginnings_of(0x7);
+            boards_set_orders(turn % 3, ORDER_LOCKED | ORDER_RESTART);
+            run_ms(7 * frame_ms);
+            assert_int_equal(beginnings_of(0x7), beginnings + 3);
+            EACH(board)
+                assert_int_equal(table.seen[board].last.present, 0x7);
+        }
+        table_close();
+    }
+}
+
 TEST(a_restart_may_be_asked_for_at_any_bit_of_a_round) {
     begin_match(2, 2, 1);
     for (uint32_t pulse = 0; pulse < 150; pulse += stride(5, 40)) {
@@ -293,6 +318,7 @@ int main(void) {
         cmocka_unit_test(a_locked_match_lets_nobody_in_until_it_restarts),
         cmocka_unit_test(a_restart_by_one_board_or_by_all_begins_once_everywhere_with_new_dice),
         cmocka_unit_test(a_restart_comes_within_a_few_frames_when_boards_are_slow),
+        cmocka_unit_test(each_restart_of_a_locked_match_begins_once_and_costs_no_seat),
         cmocka_unit_test(a_restart_may_be_asked_for_at_any_bit_of_a_round),
         cmocka_unit_test(a_restart_waits_until_every_board_has_run_the_frames_before_it),
         cmocka_unit_test(a_busy_board_is_waited_for_in_the_first_frame_whatever_the_dice),

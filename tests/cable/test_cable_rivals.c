@@ -62,6 +62,23 @@ TEST(two_matches_that_cannot_become_one_hold_each_other_up_only_until_the_timeou
     }
 }
 
+/* All its calls fall in the same 3 ms of each frame, which may be the time of the round. */
+TEST(a_board_that_draws_for_most_of_a_frame_comes_in_whenever_it_is_reset) {
+    open_table(4, 4, 1);
+    table.settings.drawing_ms = 14;
+    EACH(board) {
+        switch_on(board);
+        run_ms(200);
+    }
+    for (uint32_t turn = 0; turn < 100; turn += stride(1, 33)) {
+        boards_run_us(dice_between(&table.dice, 0, 17000));
+        switch_on(turn % 4);
+        run_ms(400);
+        assert_together(0xf);
+    }
+    table_close();
+}
+
 /* It has read the others, and its frame goes to nobody. */
 static void unplug_as_it_broadcasts(uint8_t board) {
     for (uint32_t left = 200000; twi_read(&table.cable->units[board], TWI_TWSR) != TWI_SENT_ACKED;
@@ -155,6 +172,7 @@ int main(void) {
         cmocka_unit_test(the_timeout_comes_on_time_however_often_the_lead_changes_hands),
         cmocka_unit_test(
             two_matches_that_cannot_become_one_hold_each_other_up_only_until_the_timeout),
+        cmocka_unit_test(a_board_that_draws_for_most_of_a_frame_comes_in_whenever_it_is_reset),
         cmocka_unit_test(rival_beginnings_do_not_wait_for_each_other),
         cmocka_unit_test(two_beginnings_from_one_seat_are_not_taken_for_one),
         cmocka_unit_test(a_board_whose_seat_was_taken_does_not_share_it),

@@ -145,6 +145,27 @@ TEST(a_held_line_is_reported_and_costs_a_pause_or_after_the_timeout_the_match) {
     table_close();
 }
 
+/* A board may give its match up, and the others' stashes with it, while it is broadcasting. */
+TEST(a_held_line_may_be_let_go_just_as_the_timeout_ends) {
+    for (uint32_t turn = 0; turn < 108; turn += stride(1, 107)) {
+        open_table(2, 2, 1 + turn % 3);
+        table.settings.timeout_tenths = 3;
+        table.settings.stash_size = PLAYER_STASH_MAX;
+        table_play();
+        order_all(ORDER_RESTART);
+        run_ms(60);
+        run_into_round(0);
+        run_to_pause();
+        run_ms(5);
+        cable_hold(table.cable, LINE_SCL);
+        boards_run_us(312000 + turn / 3 * 500);
+        cable_hold(table.cable, 0);
+        run_ms(2 * RESUME_MS);
+        assert_together(0x3);
+        table_close();
+    }
+}
+
 TEST(noise_costs_time_and_never_the_match) {
     for (uint64_t seed = 1; seed <= 16; seed += stride(1, 7)) {
         begin_match(4, 4, seed);
@@ -233,6 +254,7 @@ int main(void) {
         cmocka_unit_test(the_default_timeout_is_ten_seconds),
         cmocka_unit_test(after_the_timeout_the_rest_play_on_and_the_one_who_was_dropped_is_told),
         cmocka_unit_test(a_held_line_is_reported_and_costs_a_pause_or_after_the_timeout_the_match),
+        cmocka_unit_test(a_held_line_may_be_let_go_just_as_the_timeout_ends),
         cmocka_unit_test(noise_costs_time_and_never_the_match),
         cmocka_unit_test(no_glitch_makes_a_busy_board_s_record_pass),
         cmocka_unit_test(a_board_that_was_dropped_cannot_pass_off_its_last_frame_as_new),
