@@ -77,11 +77,11 @@ struct huddle_arduboy {
  * huddle_arduboy_init with the defaults for two, and then huddle_arduboy_open. */
 huddle_result_t huddle_arduboy_begin(huddle_arduboy_t *cable, const char *game, uint8_t fps);
 
-/* Does the cable's work, offers this board's buttons, and returns true with the next frame if it
- * is due. It keeps the frame clock: call it as often as you can, in place of Arduboy2's nextFrame.
- * A match takes two calls a frame, so behind nextFrame it would run at half the rate. It may idle
- * the CPU until the next interrupt, if Timer0's is on to end that within a millisecond. The frame's
- * pointers are good until the next frame.
+/* Does the cable's work, offers this board's buttons, and returns true with the next frame if it is
+ * due. It keeps the frame clock: call it as often as you can, in place of Arduboy2's nextFrame. A
+ * match takes two calls a frame, so behind nextFrame it would run at half the rate, and a friend
+ * could take many seconds to get in. It may idle the CPU until the next interrupt, if Timer0's is
+ * on to end that within a millisecond. The frame's pointers are good until the next frame.
  *
  * Whenever a board comes in, all begin again: frame->begins is set, frame->number is 1, and the
  * random seed is new. The board that was there first has seat 0, a newcomer takes the first free

@@ -133,7 +133,12 @@ TEST(a_restart_comes_within_a_few_frames_when_boards_are_slow) {
             run_ms(300);
             *(turn % 2 ? &table.settings.drawing_ms : &table.settings.calls_every_ms) = slow_ms;
         }
-        run_ms(500);
+        /* One whose few calls all fall in rounds comes in only when the clocks have drifted. */
+        for (uint8_t left = 10; table.seen[2].last.present != 0x7; left--) {
+            assert_true(left != 0);
+            run_ms(500);
+        }
+        run_ms(100);
         uint32_t beginnings = beginnings_of(0x7);
         boards_set_orders(asker, ORDER_RESTART);
         run_ms(7U * slow_ms);
