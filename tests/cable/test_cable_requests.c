@@ -149,7 +149,7 @@ TEST(a_restart_comes_within_a_few_frames_when_boards_are_slow) {
 
 /* Down to a timeout that is shorter than a frame. */
 TEST(each_restart_of_a_locked_match_begins_once_and_costs_no_seat) {
-    for (uint8_t is_slow = 0; is_slow < (boards_are_emulated ? 1 : 2); is_slow++) {
+    for (uint32_t is_slow = 0; is_slow < 2; is_slow += stride(1, 2)) {
         uint32_t frame_ms = is_slow ? 125 : 17, turns = is_slow ? 12 : 300;
         open_table(3, 3, 1);
         table.settings.fps = is_slow ? 8 : 60;
