@@ -290,6 +290,8 @@ mutant "on the cable, a controller's own frame wipes out its restart" cable/cabl
     's/head & (HEAD_BEGINS | HEAD_ALONE) ? IN/true ? IN/' cable/cable_requests a_restart_may_be
 mutant "on the cable, a controller goes on with a match that it gave up" cable/cable_match.c \
     's/INSISTS : 0;/INSISTS : IN;/' cable/cable_waiting a_held_line_may_be
+mutant "on the cable, a lock outlasts its match while stashes pass" cable/cable_stash.c \
+    's/cable->locked = //' cable/cable_requests a_restart_unlocks
 mutant "on the cable, one glitch mends a spoiled record" cable/cable_round.c \
     's/wire_seed(agreed)/agreed/' cable/cable_waiting no_glitch
 mutant "on the cable, one glitch mends the bus's record for another frame" link/bus.c \

@@ -96,6 +96,24 @@ TEST(a_locked_match_lets_nobody_in_until_it_restarts) {
     }
 }
 
+TEST(a_restart_unlocks_a_match_while_stashes_still_pass) {
+    open_table(3, 3, 1);
+    table.settings.stash_size = PLAYER_STASH_MAX;
+    EACH(board) {
+        switch_on(board);
+        boards_set_orders(board, ORDER_LOCKED);
+        run_ms(300);
+    }
+    assert_alone(2, HUDDLE_ARDUBOY_FULL);
+    uint32_t beginnings = beginnings_of(0x3);
+    order_all(0);
+    boards_set_orders(0, ORDER_RESTART);
+    run_ms(400);
+    assert_together(0x7);
+    assert_int_equal(beginnings_of(0x3), beginnings + 2);
+    table_close();
+}
+
 static uint32_t first_history(const seen_t *seen) {
     uint32_t frame = seen->frames - 1;
     while (!seen->log[frame].begins)
@@ -321,6 +339,7 @@ int main(void) {
         cmocka_unit_test(the_last_one_left_begins_again_alone_and_all_may_close_at_once),
         cmocka_unit_test(closing_takes_32_frames_at_most_and_costs_a_busy_board_nothing),
         cmocka_unit_test(a_locked_match_lets_nobody_in_until_it_restarts),
+        cmocka_unit_test(a_restart_unlocks_a_match_while_stashes_still_pass),
         cmocka_unit_test(a_restart_by_one_board_or_by_all_begins_once_everywhere_with_new_dice),
         cmocka_unit_test(a_restart_comes_within_a_few_frames_when_boards_are_slow),
         cmocka_unit_test(each_restart_of_a_locked_match_begins_once_and_costs_no_seat),

@@ -58,6 +58,7 @@ static void become_huddle(const process_t *process, const char **argv) {
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
     unsetenv("SDL_VIDEODRIVER");
+    setenv("TMPDIR", process->folder, 1); /* one that is killed cannot tidy up */
     setenv("TERM", "xterm", 1);
     setenv("COLUMNS", "80", 1);
     setenv("LINES", "24", 1);
