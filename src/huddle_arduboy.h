@@ -97,7 +97,8 @@ huddle_result_t huddle_arduboy_begin(huddle_arduboy_t *cable, const char *game, 
  * A board that timed out or was reset comes back as a newcomer. If the match is full or locked,
  * a newcomer plays alone until a seat is free or the match restarts. Otherwise all begin again,
  * without any player who is unplugged just then. Two matches that are plugged together become
- * one or, if both are locked or their games differ, hold each other up until one times out. */
+ * one, unless both are locked or their games differ. They then hold each other up until one times
+ * out or, if they have no seat in common, take turns at a lower frame rate. */
 bool huddle_arduboy_next_frame(huddle_arduboy_t *cable, uint32_t now_ms, uint8_t buttons,
                                huddle_frame_t *frame);
 
@@ -157,20 +158,21 @@ void huddle_arduboy_open(huddle_arduboy_t *cable);
 
 /* Leaves the match, so that the rest play on at once, and lets go of the cable. Call it, and
  * nothing else, until it returns true, which takes a few frames' time in a match and 32 at most.
- * The game then plays alone, and the board answers no address and holds no line. */
+ * The game then plays alone, and the board answers no address and holds no line. If another board
+ * is busy or paused for all that time, the rest wait for this one as if it were unplugged. */
 bool huddle_arduboy_close(huddle_arduboy_t *cable, uint32_t now_ms);
 
 /* Lets nobody else into this match, until it begins again. Call it in the same frame on every
  * board. It does nothing alone: close the cable instead. */
 void huddle_arduboy_lock(huddle_arduboy_t *cable);
 
-/* Within a few frames, every board begins again. All first run the frame in which this was called,
- * but a board that is busy or paused may miss the next. */
+/* Within a few frames, every board begins again. All first run the frame in which this was first
+ * called on any of them, but a board that is busy or paused may miss the next. */
 void huddle_arduboy_restart(huddle_arduboy_t *cable);
 
-/* Call this over and over, in place of huddle_arduboy_next_frame, to pause for longer than the
- * timeout. No frame passes, and the others wait for as long as it is called, though a newcomer or a
- * restart may give them the first frame of a new match. */
+/* To pause for longer than the timeout, call this in place of huddle_arduboy_next_frame, and as
+ * often: once a frame may not be enough. No frame passes, and the others wait for as long as it is
+ * called, though a newcomer or a restart may give them the first frame of a new match. */
 void huddle_arduboy_pause(huddle_arduboy_t *cable, uint32_t now_ms);
 
 /* For a game that at times draws for longer than a frame. Call it every millisecond or so while it
@@ -189,7 +191,7 @@ typedef enum huddle_arduboy_status {
     HUDDLE_ARDUBOY_CLOSED,
     HUDDLE_ARDUBOY_LOOKING,  /* alone, and open to friends */
     HUDDLE_ARDUBOY_PLAYING,  /* in a match, or about to be */
-    HUDDLE_ARDUBOY_WAITING,  /* no frame has come for 18 frames' time: see huddle_arduboy_awaited */
+    HUDDLE_ARDUBOY_WAITING,  /* no frame for 18 frames' time, or half the timeout if that is less */
     HUDDLE_ARDUBOY_FULL,     /* alone, beside a match that is full or locked */
     HUDDLE_ARDUBOY_MISMATCH, /* alone, beside another game or version */
     HUDDLE_ARDUBOY_REVERSED, /* SDA and SCL are swapped: turn one plug over */

@@ -277,21 +277,29 @@ mutant "on the cable, a rival beginning is taken for a repeat" cable/cable_match
 mutant "on the cable, a board shares the seat of the one that begins" cable/cable_match.c \
     's/head \/ NUMBER_STEP != cable->wire.me/true/' cable/cable_rivals a_board_whose_seat
 mutant "on the cable, a board never insists on a restart" cable/cable_match.c \
-    's/COMPANY | INSISTS :/COMPANY :/' cable/cable_requests a_restart_comes_within
+    's/COMPANY | INSISTS :/COMPANY :/' cable/cable_restarts a_restart_comes_within
 mutant "on the cable, a board that insists waits for its game's call" cable/cable_match.c \
-    's/huddle_wire_probe(wire, wire->me);/;/' cable/cable_requests a_restart_comes_within
+    's/huddle_wire_probe(wire, wire->me);/;/' cable/cable_restarts a_restart_comes_within
 mutant "on the cable, a board that insists probes again in its own round" cable/cable_match.c \
-    's/huddle_wire_probe(wire, wire->me);/& return;/' cable/cable_requests each_restart
+    's/huddle_wire_probe(wire, wire->me);/& return;/' cable/cable_restarts each_restart
 mutant "on the cable, a short timeout drops a board that insists" cable/cable_setup.c \
-    's|/ 1000 + 2|/ 1000 + 1|' cable/cable_requests each_restart
+    's|/ 1000 + 2|/ 1000 + 0|' cable/cable_restarts each_restart
 mutant "on the cable, a newcomer's calls stay in step with the rounds" cable/cable_match.c \
     's/cable->credit = 0;//' cable/cable_rivals a_board_that_draws
 mutant "on the cable, a controller's own frame wipes out its restart" cable/cable_match.c \
-    's/head & (HEAD_BEGINS | HEAD_ALONE) ? IN/true ? IN/' cable/cable_requests a_restart_may_be
+    's/head & (HEAD_BEGINS | HEAD_ALONE) ? IN/true ? IN/' cable/cable_restarts a_restart_may_be
 mutant "on the cable, a controller goes on with a match that it gave up" cable/cable_match.c \
     's/INSISTS : 0;/INSISTS : IN;/' cable/cable_waiting a_held_line_may_be
 mutant "on the cable, a lock outlasts its match while stashes pass" cable/cable_stash.c \
-    's/cable->locked = //' cable/cable_requests a_restart_unlocks
+    's/cable->locked = //' cable/cable_restarts a_restart_unlocks
+mutant "on the cable, a short timeout drops a board that pauses" cable/cable_setup.c \
+    's| + 999||' cable/cable_requests a_pause_holds
+mutant "on the cable, missing a beginning makes a player a stranger" cable/cable_match.c \
+    's/: word_at(last_frame(cable) + MARK)/: 0/' cable/cable_restarts a_board_may_miss
+mutant "on the cable, missing the second frame makes a player a stranger" cable/cable_match.c \
+    's/HEAD_BEGINS ? cable->mark :/HEAD_BEGINS ? 0 :/' cable/cable_restarts a_board_may_miss
+mutant "on the cable, the older board gives way" cable/cable_match.c \
+    's/word_at(last + BODY) >/word_at(last + BODY) </' cable/cable_meeting a_board_that_has_played
 mutant "on the cable, one glitch mends a spoiled record" cable/cable_round.c \
     's/wire_seed(agreed)/agreed/' cable/cable_waiting no_glitch
 mutant "on the cable, one glitch mends the bus's record for another frame" link/bus.c \

@@ -8,10 +8,6 @@
 /* In place of a standing. */
 #define NO_HEED 0xff
 
-/* An age is a little stale when it is heard. Without this, equals could each think the other
- * younger. */
-#define AGE_SLACK 3
-
 static void set_word(uint8_t *bytes, uint16_t word) {
     memcpy(bytes, &word, sizeof word);
 }
@@ -53,8 +49,16 @@ void huddle_cable_compose(huddle_arduboy_t *cable) {
     }
 }
 
-static bool is_older_than(const huddle_arduboy_t *cable, const uint8_t *frame) {
-    return age_of(cable) > (word_at(frame + BODY) | AGE_SLACK);
+/* The mark of the frame that is to follow this one. */
+static uint16_t mark_after(const uint8_t *frame) {
+    return frame[HEAD] & HEAD_BEGINS ? word_at(frame + BODY) | 1 : word_at(frame + MARK);
+}
+
+/* A beginning changes the mark. So a player who has missed it, or the frame after it, repeats one
+ * that looks like another match's. */
+static bool is_from_before(const huddle_arduboy_t *cable, const uint8_t *frame) {
+    return mark_after(frame) ==
+           (frame[HEAD] & HEAD_BEGINS ? cable->mark : word_at(last_frame(cable) + MARK));
 }
 
 /* After a frame that is no beginning. A jammed controller may have given its match up meanwhile. */
@@ -83,7 +87,8 @@ static uint8_t standing_after(const huddle_arduboy_t *cable) {
         if (is_known && (uint8_t)(present + 1) == role_bit(cable->wire.roles))
             return REFUSED;
     } else if (head & HEAD_ALONE) {
-        if ((standing & COMPANY) || is_older_than(cable, frame))
+        /* By the ages that both last sent, so that two cannot each think the other younger. */
+        if ((standing & COMPANY) || word_at(last + BODY) > word_at(frame + BODY))
             return NO_HEED;
     } else if (is_named) {
         if ((uint8_t)((uint8_t)(last[HEAD] + NUMBER_STEP) ^ head) >= NUMBER_STEP ||
@@ -91,7 +96,7 @@ static uint8_t standing_after(const huddle_arduboy_t *cable) {
             return NO_HEED;
         if (standing & HAS_GIVEN) /* else the controller is its twin */
             return standing_kept(standing);
-    } else if (!is_known && cable->locked) {
+    } else if (!is_known && (cable->locked || is_from_before(cable, frame))) {
         return NO_HEED;
     }
     return head & HEAD_LOCKED ? REFUSED : 0;
@@ -130,9 +135,7 @@ void huddle_cable_take(huddle_arduboy_t *cable) {
         if (!(standing & (IN | COMPANY)))
             huddle_wire_drop_role(wire);
         wire->standing = standing;
-        cable->mark = word_at(frame + MARK);
-        if (frame[HEAD] & HEAD_BEGINS)
-            cable->mark = word_at(frame + BODY) | 1;
+        cable->mark = mark_after(frame);
         if (standing == REFUSED)
             frame[PRESENT] = 0; /* so that it cannot follow this frame with one of its own */
         memcpy(last, frame, cable->frame_size);

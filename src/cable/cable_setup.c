@@ -50,7 +50,7 @@ huddle_result_t huddle_arduboy_init(huddle_arduboy_t *cable, size_t size,
     cable->frame_size = (uint8_t)HUDDLE_ARDUBOY_FRAME_SIZE(players, record_size);
     cable->fps = config->fps;
     /* A frame more for the one that has begun, and another for a board to take the lead in. */
-    cable->timeout = (uint16_t)((uint32_t)config->timeout_ms * config->fps / 1000 + 2);
+    cable->timeout = (uint16_t)(((uint32_t)config->timeout_ms * config->fps + 999) / 1000 + 2);
     cable->port = has_port ? PORT_CLOSED : NO_PORT;
     return HUDDLE_OK;
 }

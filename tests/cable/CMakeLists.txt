@@ -1,6 +1,6 @@
 # The front door, on the boards of ../bus.
-foreach(name test_cable_meeting test_cable_waiting test_cable_requests test_cable_rivals
-    test_cable_storms)
+foreach(name test_cable_meeting test_cable_waiting test_cable_requests test_cable_restarts
+    test_cable_rivals test_cable_storms)
   board_test(${name})
 endforeach()
 huddle_test(test_cable_setup boards_host)
