@@ -293,7 +293,9 @@ mutant "on the cable, a controller goes on with a match that it gave up" cable/c
 mutant "on the cable, a lock outlasts its match while stashes pass" cable/cable_stash.c \
     's/cable->locked = //' cable/cable_restarts a_restart_unlocks
 mutant "on the cable, a short timeout drops a board that pauses" cable/cable_setup.c \
-    's| + 999||' cable/cable_requests a_pause_holds
+    's| + 999||' cable/cable_requests a_pause_holds_even
+mutant "on the cable, a board that closes takes the lead from one that pauses" cable/cable_requests.c \
+    's/last_frame(cable)\[AWAITED\] == 0/true/' cable/cable_requests a_pause_holds_while
 mutant "on the cable, missing a beginning makes a player a stranger" cable/cable_match.c \
     's/: word_at(last_frame(cable) + MARK)/: 0/' cable/cable_restarts a_board_may_miss
 mutant "on the cable, missing the second frame makes a player a stranger" cable/cable_match.c \

@@ -17,8 +17,9 @@ static bool has_left(huddle_arduboy_t *cable, uint8_t now_ms) {
     if (cable->stash)
         cable->stash->exchange(cable);
     wire->standing &= (uint8_t)~HAS_FRAME;
-    /* Only the controller makes frames. Just after one is the time to take over. */
-    if (!wire->leading && wire->tries == 0 && wire->mark_ms == cable->ticks)
+    /* Only the controller makes frames. Just after a new one is the time to take over. */
+    if (!wire->leading && wire->tries == 0 && wire->mark_ms == cable->ticks &&
+        last_frame(cable)[AWAITED] == 0)
         wire_hurry(wire);
     return huddle_cable_tick(cable, now_ms) && cable->leaving++ == LEAVING_FRAMES_MAX;
 }

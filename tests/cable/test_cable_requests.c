@@ -156,6 +156,21 @@ TEST(a_pause_holds_even_if_the_timeout_is_shorter_than_a_frame) {
     }
 }
 
+TEST(a_pause_holds_while_another_board_closes) {
+    for (uint64_t seed = 1; seed <= 100; seed += stride(1, 100)) {
+        open_table(3, 3, seed);
+        table.settings.timeout_tenths = 1;
+        table_play();
+        boards_set_orders(0, ORDER_PAUSED);
+        run_ms(200);
+        uint32_t frames = table.seen[2].frames;
+        boards_set_orders(1, ORDER_CLOSED);
+        run_ms(700);
+        assert_int_equal(table.seen[2].frames, frames);
+        table_close();
+    }
+}
+
 TEST(a_former_partner_cannot_break_into_a_locked_match) {
     for (uint64_t seed = 1; seed <= 16; seed += stride(1, 15)) {
         open_table(3, 2, seed);
@@ -212,6 +227,7 @@ int main(void) {
         cmocka_unit_test(boards_that_pause_are_waited_for_beyond_the_timeout),
         cmocka_unit_test(a_hiccup_or_a_restart_after_a_long_pause_costs_nobody_a_seat),
         cmocka_unit_test(a_pause_holds_even_if_the_timeout_is_shorter_than_a_frame),
+        cmocka_unit_test(a_pause_holds_while_another_board_closes),
         cmocka_unit_test(a_former_partner_cannot_break_into_a_locked_match),
         cmocka_unit_test(a_check_names_the_board_that_strays_and_raises_no_false_alarm),
     };
