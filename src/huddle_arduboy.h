@@ -156,10 +156,11 @@ huddle_result_t huddle_arduboy_share(huddle_arduboy_t *cable, huddle_arduboy_sta
 /* Begins to look for friends. It does nothing if the cable is open. */
 void huddle_arduboy_open(huddle_arduboy_t *cable);
 
-/* Leaves the match, so that the rest play on at once, and lets go of the cable. Call it, and
- * nothing else, until it returns true, which takes a few frames' time in a match and 32 at most.
- * The game then plays alone, and the board answers no address and holds no line. If another board
- * is busy or paused for all that time, the rest wait for this one as if it were unplugged. */
+/* Leaves the match, so that the rest play on at once, and lets go of the cable. Call it as often
+ * as you can, and nothing else, until it returns true, which takes a few frames' time in a match
+ * and 32 at most. The game then plays alone, and the board answers no address and holds no line. If
+ * another board is busy or paused for all that time, the rest wait for this one as if it were
+ * unplugged. */
 bool huddle_arduboy_close(huddle_arduboy_t *cable, uint32_t now_ms);
 
 /* Lets nobody else into this match, until it begins again. Call it in the same frame on every

@@ -14,7 +14,7 @@ static void set_word(uint8_t *bytes, uint16_t word) {
 
 /* In frames alone. It stops growing after 18 minutes, so that a newcomer never looks older. */
 static uint16_t age_of(const huddle_arduboy_t *cable) {
-    return cable->number <= UINT16_MAX ? (uint16_t)cable->number : UINT16_MAX;
+    return (uint16_t)(cable->number >> 16) == 0 ? (uint16_t)cable->number : UINT16_MAX;
 }
 
 void huddle_cable_compose(huddle_arduboy_t *cable) {
@@ -84,7 +84,8 @@ static uint8_t standing_after(const huddle_arduboy_t *cable) {
         return (standing & (IN | COMPANY)) && head / NUMBER_STEP != cable->wire.me ? IN : 0;
     if (!(standing & (IN | COMPANY))) {
         /* A match that stands still may be waiting for the seat that this board had. */
-        if (is_known && (uint8_t)(present + 1) == role_bit(cable->wire.roles))
+        if (is_known && !(head & HEAD_BEGINS) &&
+            (uint8_t)(present + 1) == role_bit(cable->wire.roles))
             return REFUSED;
     } else if (head & HEAD_ALONE) {
         /* By the ages that both last sent, so that two cannot each think the other younger. */
@@ -104,8 +105,8 @@ static uint8_t standing_after(const huddle_arduboy_t *cable) {
 
 /* Two beginnings may follow one frame, and differ only in their seeds. */
 static bool is_repeat(const uint8_t *frame, const uint8_t *last) {
-    return word_at(frame + MARK) == word_at(last + MARK) && frame[HEAD] == last[HEAD] &&
-           word_at(frame + BODY) == word_at(last + BODY);
+    return word_at(frame + MARK) == word_at(last + MARK) &&
+           word_at(frame + BODY) == word_at(last + BODY) && frame[HEAD] == last[HEAD];
 }
 
 void huddle_cable_take(huddle_arduboy_t *cable) {

@@ -17,9 +17,10 @@ static bool has_left(huddle_arduboy_t *cable, uint8_t now_ms) {
     if (cable->stash)
         cable->stash->exchange(cable);
     wire->standing &= (uint8_t)~HAS_FRAME;
-    /* Only the controller makes frames. Just after a new one is the time to take over. */
-    if (!wire->leading && wire->tries == 0 && wire->mark_ms == cable->ticks &&
-        last_frame(cable)[AWAITED] == 0)
+    /* Only the controller makes frames. Just after one is the time to take over, unless a paused
+     * board may need the lead to renew what little patience is left. */
+    bool may_lead = last_frame(cable)[AWAITED] == 0 || cable->patience > LEAVING_FRAMES_MAX;
+    if (may_lead && !wire->leading && wire->tries == 0 && wire->mark_ms == cable->ticks)
         wire_hurry(wire);
     return huddle_cable_tick(cable, now_ms) && cable->leaving++ == LEAVING_FRAMES_MAX;
 }

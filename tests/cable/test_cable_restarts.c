@@ -97,30 +97,50 @@ TEST(each_restart_of_a_locked_match_begins_once_and_costs_no_seat) {
     }
 }
 
-/* The controller restarts and then loads a level, so the board that is behind may take the lead. */
+/* Board 2 came last, so it is the controller. It restarts and is then busy, as if it were loading a
+ * level, so board 0 may take the lead while it is a frame behind. */
+static void restart_and_have_board_0_miss(uint8_t frame) {
+    run_into_round(0);
+    run_ms(6);
+    order_all(0);
+    boards_set_orders(2, ORDER_RESTART);
+    for (; frame != 0; frame--)
+        run_into_round(0);
+    run_into_round(INTO_BROADCAST_OF_THREE);
+    cable_plug(table.cable, 0, PLUG_OUT);
+    run_ms(3);
+    cable_plug(table.cable, 0, PLUG_IN);
+    boards_set_orders(2, ORDER_BUSY);
+}
+
 TEST(a_board_may_miss_a_beginning_or_the_frame_after_it) {
     for (uint64_t seed = 1; seed <= 48; seed += stride(1, 13)) {
         begin_match(3, 3, seed);
         order_all(seed / 2 % 2 ? ORDER_LOCKED : 0);
         run_ms(50);
-        run_into_round(0);
-        run_ms(6);
         uint32_t beginnings = beginnings_of(0x7), seats = seats_of(0x2);
-        order_all(0);
-        boards_set_orders(2, ORDER_RESTART);
-        for (uint64_t round = 0; round <= seed % 2; round++)
-            run_into_round(0);
-        run_into_round(INTO_BROADCAST_OF_THREE);
-        cable_plug(table.cable, 0, PLUG_OUT);
-        run_ms(3);
-        cable_plug(table.cable, 0, PLUG_IN);
-        boards_set_orders(2, ORDER_BUSY);
+        restart_and_have_board_0_miss(1 + seed % 2);
         run_ms(150);
         order_all(0);
         run_ms(100);
         assert_together(0x7);
         assert_int_equal(beginnings_of(0x7), beginnings + 3);
         assert_int_equal(seats_of(0x2), seats);
+        table_close();
+    }
+}
+
+TEST(a_board_that_is_reset_while_another_has_missed_a_beginning_gets_back_in) {
+    for (uint64_t seed = 1; seed <= 48; seed += stride(1, 48)) {
+        begin_match(3, 3, seed);
+        restart_and_have_board_0_miss(1);
+        boards_run_us(dice_between(&table.dice, 0, 40000));
+        switch_on(1);
+        boards_set_orders(1, ORDER_BUSY);
+        run_ms(60);
+        order_all(0);
+        run_ms(500);
+        assert_together(0x7);
         table_close();
     }
 }
@@ -187,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_restart_comes_within_a_few_frames_when_boards_are_slow),
         cmocka_unit_test(each_restart_of_a_locked_match_begins_once_and_costs_no_seat),
         cmocka_unit_test(a_board_may_miss_a_beginning_or_the_frame_after_it),
+        cmocka_unit_test(a_board_that_is_reset_while_another_has_missed_a_beginning_gets_back_in),
         cmocka_unit_test(a_restart_may_be_asked_for_at_any_bit_of_a_round),
         cmocka_unit_test(a_restart_waits_until_every_board_has_run_the_frames_before_it),
         cmocka_unit_test(a_busy_board_is_waited_for_in_the_first_frame_whatever_the_dice),
