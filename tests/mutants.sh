@@ -302,6 +302,8 @@ mutant "on the cable, missing the second frame makes a player a stranger" cable/
     's/HEAD_BEGINS ? cable->mark :/HEAD_BEGINS ? 0 :/' cable/cable_restarts a_board_may_miss
 mutant "on the cable, a repeated beginning refuses a board that was reset" cable/cable_match.c \
     's/ && !(head & HEAD_BEGINS)//' cable/cable_restarts a_board_that_is_reset
+mutant "on the cable, a probe wipes out a byte that has come" link/wire.c \
+    's/huddle_twi_status() != TWI_IDLE/false/' cable/cable_setup a_call_leaves
 mutant "on the cable, the older board gives way" cable/cable_match.c \
     's/word_at(last + BODY) >/word_at(last + BODY) </' cable/cable_meeting a_board_that_has_played
 mutant "on the cable, one glitch mends a spoiled record" cable/cable_round.c \

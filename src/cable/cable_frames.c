@@ -35,9 +35,9 @@ static bool advance_clock(huddle_arduboy_t *cable, uint8_t now_ms) {
 
 /* A board that is alone broadcasts at uneven times, so that twins cannot stay in step. */
 static uint8_t period_of(const huddle_arduboy_t *cable) {
-    uint8_t period = TICKS_A_FRAME | cable->wire.entropy >> 4;
-    if (has_company(cable))
-        period = TICKS_A_FRAME;
+    uint8_t period = TICKS_A_FRAME;
+    if (!has_company(cable))
+        period = (uint8_t)(period + (cable->wire.entropy >> 4));
     return cable->wire.standing & REFUSED ? REFUSED_TICKS : period;
 }
 

@@ -149,7 +149,7 @@ void huddle_cable_take(huddle_arduboy_t *cable) {
      * or paused, and should set the pace, or have a twin, which will then find out. A call that
      * falls in a round cannot start a probe, and all of a game's may. So one that insists probes
      * from here, and a newcomer lets its clock slip. */
-    if (frame[AWAITED] != 0 && has_company(cable)) {
+    if (has_company(cable) && frame[AWAITED] != 0) {
         if (is_paused && cable->patience < held_up_patience(cable))
             cable->patience = held_up_patience(cable); /* in case it takes over */
         if (frame[AWAITED] & wire->my_bit) {

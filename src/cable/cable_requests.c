@@ -20,7 +20,8 @@ static bool has_left(huddle_arduboy_t *cable, uint8_t now_ms) {
     /* Only the controller makes frames. Just after one is the time to take over, unless a paused
      * board may need the lead to renew what little patience is left. */
     bool may_lead = last_frame(cable)[AWAITED] == 0 || cable->patience > LEAVING_FRAMES_MAX;
-    if (may_lead && !wire->leading && wire->tries == 0 && wire->mark_ms == cable->ticks)
+    bool is_between_rounds = wire->left == 0 && wire->mark_ms == cable->ticks;
+    if (may_lead && is_between_rounds && !wire->leading && wire->tries == 0)
         wire_hurry(wire);
     return huddle_cable_tick(cable, now_ms) && cable->leaving++ == LEAVING_FRAMES_MAX;
 }

@@ -59,7 +59,8 @@ bool huddle_wire_tick(huddle_wire_t *wire, uint8_t now_ms, uint8_t period_ms, ui
     wire->entropy = (uint8_t)(wire->entropy * 77 + 2 * huddle_twi_serial(now_ms / 2) + 1);
     if (!wire->leading)
         period_ms = (uint8_t)(period_ms + PATIENCE_MS + (wire->entropy >> 4));
-    if ((uint8_t)(now_ms - wire->mark_ms) < period_ms)
+    /* An order to the unit would wipe out a status that is waiting for the interrupt. */
+    if ((uint8_t)(now_ms - wire->mark_ms) < period_ms || huddle_twi_status() != TWI_IDLE)
         return false;
     wire->mark_ms = now_ms;
     uint8_t failed = wire->tries;

@@ -39,8 +39,9 @@ TEST(the_rest_play_on_at_once_when_a_board_closes_and_it_may_open_again) {
 }
 
 TEST(the_last_one_left_begins_again_alone_and_all_may_close_at_once) {
-    for (uint8_t closing = 2; closing <= 3; closing++) {
-        begin_match(3, 3, closing);
+    for (uint64_t seed = 2; seed <= 200; seed += stride(1, 197)) {
+        uint8_t closing = (uint8_t)(2 + seed % 2);
+        begin_match(3, 3, seed);
         for (uint8_t board = 0; board < closing; board++)
             boards_set_orders(board, ORDER_CLOSED);
         run_ms(300);

@@ -5,6 +5,9 @@
 
 #include "port/twi.h"
 
+/* Each change of lead costs the frame clock part of a frame, and the last may take a few tries. */
+#define CONTENTION_MS 300
+
 static void plug_only(uint8_t boards) {
     EACH(board)
         cable_plug(table.cable, board, boards >> board & 1 ? PLUG_IN : PLUG_OUT);
@@ -56,7 +59,7 @@ TEST(two_matches_that_cannot_become_one_hold_each_other_up_only_until_the_timeou
         run_ms(3 * SHORT_TIMEOUT_MS);
         EACH(board) {
             assert_in_range(table.seen[board].frames - before[board], 30, 270);
-            assert_in_range(table.seen[board].longest_gap_ms, 16, SHORT_TIMEOUT_MS + 150);
+            assert_in_range(table.seen[board].longest_gap_ms, 16, SHORT_TIMEOUT_MS + CONTENTION_MS);
         }
         table_close();
     }

@@ -1,4 +1,5 @@
 /* Settings that the front door refuses, and what the two calls give. */
+#include "port/twi.h"
 #include "table.h"
 
 static HUDDLE_ARDUBOY_FOR(9) room;
@@ -75,12 +76,34 @@ TEST(the_two_calls_give_frames_alone_as_the_clock_wraps) {
     assert_int_equal(frames, 50);
 }
 
+static void send_by_hand(cable_t *lines, uint8_t action) {
+    twi_write(&lines->units[1], TWI_TWCR, action);
+    cable_run(lines, 200 * CABLE_TICKS_PER_US);
+}
+
+/* No interrupt is served here, as none is during a call. */
+TEST(a_call_leaves_a_status_that_is_waiting_for_the_interrupt) {
+    static huddle_arduboy_t cable;
+    cable_t *lines = boards_open(2, CABLE, 0);
+    assert_int_equal(huddle_arduboy_begin(&cable, "game", 60), HUDDLE_OK);
+    twi_write(&lines->units[1], TWI_TWBR, 72);
+    send_by_hand(lines, TWI_START);
+    twi_write(&lines->units[1], TWI_TWDR, 0);
+    send_by_hand(lines, TWI_GO);
+    for (uint32_t now_ms = 0; now_ms < 100; now_ms++) {
+        huddle_frame_t frame;
+        huddle_arduboy_next_frame(&cable, now_ms, 0, &frame);
+        assert_int_equal(twi_read(&lines->units[0], TWI_TWSR), TWI_CALLED);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_limit_is_accepted_and_one_more_is_refused),
         cmocka_unit_test(more_players_and_checks_need_their_room),
         cmocka_unit_test(a_stash_is_shared_once_and_before_opening),
         cmocka_unit_test(the_two_calls_give_frames_alone_as_the_clock_wraps),
+        cmocka_unit_test(a_call_leaves_a_status_that_is_waiting_for_the_interrupt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
