@@ -80,11 +80,12 @@ huddle_result_t huddle_rooms_init(huddle_rooms_t *rooms, huddle_link_t *inner, c
 
 /* From now on keeps up to `capacity` rooms in `list`, while the link is on. This device's own is
  * among them, if others are in it. A room is asked once a second, and is dropped after 4 s of
- * silence. A capacity of 0 ends that, as a match should: looking is more traffic. */
+ * silence. A capacity of 0 ends that, as a match should: looking is more traffic. Poll at least
+ * once a frame meanwhile, or a match that is busy answering other lobbies may be missed. */
 void huddle_rooms_look(huddle_rooms_t *rooms, huddle_room_t *list, uint8_t capacity);
 
 /* To look while no session uses the link: call link.start, then this at least ten times a second,
- * and then link.stop. */
+ * and better once a frame, and then link.stop. */
 void huddle_rooms_poll(huddle_rooms_t *rooms, uint32_t now_ms);
 
 #ifdef __cplusplus

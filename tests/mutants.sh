@@ -264,6 +264,13 @@ mutant "a recording holds frames that are not settled" replay/record.c \
 mutant "a recording leaves out who is away" state/tape_writer.c \
     's/if (away != 0 || writer->away != 0)/if (false)/' replay/absences one_who_stays
 
+# ---- Room lists ----
+
+mutant "a search for rooms says HELLO no more often than a lobby" native/rooms.c \
+    's/define HELLO_MS 19/define HELLO_MS 100/' state/rooms a_match_is_listed
+mutant "a search for rooms from a lobby adds no HELLO" native/rooms.c \
+    's/is_in_lobby ? LOBBY_HELLO_MS/is_in_lobby ? UINT16_MAX/' state/rooms a_lobby_that_is_in_step
+
 # ---- The cable ----
 
 mutant "on the cable, any repeat renews patience" cable/cable_match.c \

@@ -10,6 +10,15 @@
 #define ASKING_MS 300
 #define ASKS_PER_PERIOD 96
 
+/* A party rations its answers, and lobbies say HELLO too, so it takes many to be sure of one. A
+ * lobby answers them all, and is asked for a shorter time. */
+#define HELLO_MS 19
+#define ASKING_LOBBIES_MS 120
+
+/* Besides the session's own, which may be in step with another lobby's. Every player may be
+ * looking, so they are fewer. */
+#define LOBBY_HELLO_MS 67
+
 #define FORGOTTEN_MS 4000
 
 /* An ask is padded to the size of the largest card, so that nobody gains by forging one. */
@@ -82,8 +91,8 @@ static void send_card(huddle_rooms_t *rooms, const uint8_t *to) {
 
 /* ---- Looking ---- */
 
-static bool is_asking(const huddle_rooms_t *rooms) {
-    return rooms->capacity != 0 && (uint16_t)(rooms->now_ms - rooms->asked_ms) < ASKING_MS;
+static bool is_asking(const huddle_rooms_t *rooms, uint16_t for_ms) {
+    return rooms->capacity != 0 && (uint16_t)(rooms->now_ms - rooms->asked_ms) < for_ms;
 }
 
 static void ask(huddle_rooms_t *rooms, const uint8_t *to) {
@@ -160,15 +169,15 @@ static void search(huddle_rooms_t *rooms) {
     if ((uint16_t)(rooms->now_ms - rooms->asked_ms) >= PERIOD_MS || rooms->is_new_search) {
         rooms->is_new_search = false;
         rooms->asked_ms = rooms->now_ms;
-        rooms->advertised_ms = (uint16_t)(rooms->now_ms - INTRO_MS);
+        rooms->advertised_ms = (uint16_t)(rooms->now_ms - LOBBY_HELLO_MS);
         rooms->asks = 0;
         if (!inner->advertise)
             ask(rooms, NULL);
     }
-    /* In a lobby the session advertises. */
-    if (inner->advertise && is_asking(rooms) &&
-        !(rooms->h && huddle_state(rooms->h) == HUDDLE_LOBBY) &&
-        (uint16_t)(rooms->now_ms - rooms->advertised_ms) >= INTRO_MS) {
+    bool is_in_lobby = rooms->h && huddle_state(rooms->h) == HUDDLE_LOBBY;
+    uint16_t quiet_ms = (uint16_t)(rooms->now_ms - rooms->advertised_ms);
+    if (inner->advertise && is_asking(rooms, ASKING_MS) &&
+        quiet_ms >= (is_in_lobby ? LOBBY_HELLO_MS : HELLO_MS)) {
         rooms->advertised_ms = rooms->now_ms;
         inner->advertise(inner);
     }
@@ -184,7 +193,8 @@ static bool take(huddle_rooms_t *rooms, const huddle_datagram_t *datagram) {
         send_card(rooms, datagram->from);
         return true;
     }
-    if (rooms->inner->advertise && is_asking(rooms) && get_intro(reader, &other) && other.tail)
+    if (rooms->inner->advertise && get_intro(reader, &other) && other.tail &&
+        is_asking(rooms, other.intro->head & INTRO_CLOSED ? ASKING_MS : ASKING_LOBBIES_MS))
         ask(rooms, datagram->from);
     return datagram->size != 0 && datagram->data[0] == CARD_KIND &&
            take_card(rooms, reader, datagram->from);

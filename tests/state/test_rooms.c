@@ -96,6 +96,39 @@ TEST(a_match_says_whether_it_takes_joiners_and_is_not_disturbed) {
     }
 }
 
+/* A match rations its answers, and the HELLOs of other lobbies can use them all. */
+TEST(a_match_is_listed_beside_open_lobbies_whenever_the_search_begins) {
+    for (uint32_t turn = 0; turn < 200; turn++) {
+        world_t *world = open_match(hall(3, link_clean, 1 + turn % 4), 2);
+        uint8_t last_lobby = turn < 100 ? 2 : 3;
+        for (uint8_t number = 2; number <= last_lobby; number++) {
+            enter_lobby(DEVICE(number), 0);
+            world_run(world, 1 + turn * 7 % 100);
+        }
+        rooms[LOOKER].link.stop(&rooms[LOOKER].link);
+        world_run(world, 1000);
+        assert_true(rooms[LOOKER].link.start(&rooms[LOOKER].link));
+        look(world, 1400);
+        assert_den(HUDDLE_ROOM_JOINABLE, 2, 3);
+        scene_end(world);
+    }
+}
+
+TEST(a_lobby_that_is_in_step_with_another_finds_a_match) {
+    for (uint32_t turn = 0; turn < 100; turn++) {
+        world_t *world = open_match(hall(3, link_clean, 1 + turn % 4), 2);
+        DEVICE(2)->polls_once_a_frame = DEVICE(3)->polls_once_a_frame = true;
+        enter_lobby(DEVICE(3), 0);
+        world_run(world, 1 + turn);
+        enter_lobby(DEVICE(2), 0);
+        world_run(world, 1000);
+        huddle_rooms_look(&rooms[2], list, 4);
+        world_run(world, 2400);
+        assert_int_equal(rooms[2].count, 2);
+        scene_end(world);
+    }
+}
+
 TEST(a_session_looks_from_its_lobby_and_a_bad_card_is_counted) {
     world_t *world = hall(3, link_clean, 1);
     static huddle_room_t seen[2];
@@ -159,6 +192,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_lobby_is_listed_once_until_it_has_gone),
         cmocka_unit_test(a_match_says_whether_it_takes_joiners_and_is_not_disturbed),
+        cmocka_unit_test(a_match_is_listed_beside_open_lobbies_whenever_the_search_begins),
+        cmocka_unit_test(a_lobby_that_is_in_step_with_another_finds_a_match),
         cmocka_unit_test(a_session_looks_from_its_lobby_and_a_bad_card_is_counted),
         cmocka_unit_test(each_limit_is_accepted_and_one_more_is_refused),
         cmocka_unit_test(a_lobby_that_becomes_a_party_is_never_listed_twice),
