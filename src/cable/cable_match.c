@@ -83,7 +83,8 @@ static uint8_t standing_after(const huddle_arduboy_t *cable) {
     if (is_named && (head & HEAD_BEGINS))
         return (standing & (IN | COMPANY)) && head / NUMBER_STEP != cable->wire.me ? IN : 0;
     if (!(standing & (IN | COMPANY))) {
-        /* A match that stands still may be waiting for the seat that this board had. */
+        /* A match that stands still may be waiting for the seat that this board had. A
+         * beginning has the mark of the match before it, which this board may only have heard. */
         if (is_known && !(head & HEAD_BEGINS) &&
             (uint8_t)(present + 1) == role_bit(cable->wire.roles))
             return REFUSED;

@@ -169,7 +169,7 @@ static void search(huddle_rooms_t *rooms) {
     if ((uint16_t)(rooms->now_ms - rooms->asked_ms) >= PERIOD_MS || rooms->is_new_search) {
         rooms->is_new_search = false;
         rooms->asked_ms = rooms->now_ms;
-        rooms->advertised_ms = (uint16_t)(rooms->now_ms - LOBBY_HELLO_MS);
+        rooms->advertised_ms = (uint16_t)(rooms->now_ms - LOBBY_HELLO_MS); /* so one is due */
         rooms->asks = 0;
         if (!inner->advertise)
             ask(rooms, NULL);

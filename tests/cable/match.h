@@ -17,6 +17,13 @@ static inline void begin_match(uint8_t count, uint8_t players, uint64_t seed) {
     table_play();
 }
 
+static inline void switch_on_in_turn(uint32_t apart_ms) {
+    EACH(board) {
+        switch_on(board);
+        run_ms(apart_ms);
+    }
+}
+
 /* Boards that come close together may not sit in the order that they came. */
 static inline uint8_t seats_of(uint8_t boards) {
     uint8_t seats = 0;

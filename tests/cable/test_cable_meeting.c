@@ -312,10 +312,7 @@ TEST(games_that_draw_for_most_of_a_frame_keep_the_rate_and_a_slower_one_sets_it)
 TEST(stashes_are_there_in_every_frame_that_begins) {
     open_table(3, 4, 7);
     table.settings.stash_size = PLAYER_STASH_MAX;
-    EACH(board) {
-        switch_on(board);
-        run_ms(250);
-    }
+    switch_on_in_turn(250);
     assert_together(0x7);
     boards_power_off(0);
     boards_power_off(1);

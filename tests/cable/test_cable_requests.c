@@ -39,7 +39,7 @@ TEST(the_rest_play_on_at_once_when_a_board_closes_and_it_may_open_again) {
 }
 
 TEST(the_last_one_left_begins_again_alone_and_all_may_close_at_once) {
-    for (uint64_t seed = 2; seed <= 200; seed += stride(1, 197)) {
+    for (uint64_t seed = 2; seed <= 200; seed += seed == 2 ? 1 : stride(1, 196)) {
         uint8_t closing = (uint8_t)(2 + seed % 2);
         begin_match(3, 3, seed);
         for (uint8_t board = 0; board < closing; board++)
@@ -143,10 +143,7 @@ TEST(a_pause_holds_even_if_the_timeout_is_shorter_than_a_frame) {
         open_table(3, 3, seed);
         table.settings.fps = 8;
         table.settings.timeout_tenths = 1;
-        EACH(board) {
-            switch_on(board);
-            run_ms(1250);
-        }
+        switch_on_in_turn(1250);
         uint32_t beginnings = beginnings_of(0x7);
         boards_set_orders(seed % 3, ORDER_PAUSED);
         run_ms(1500);

@@ -79,10 +79,7 @@ TEST(each_restart_of_a_locked_match_begins_once_and_costs_no_seat) {
         open_table(3, 3, 1);
         table.settings.fps = is_slow ? 8 : 60;
         table.settings.timeout_tenths = is_slow ? 1 : 15;
-        EACH(board) {
-            switch_on(board);
-            run_ms(10 * frame_ms);
-        }
+        switch_on_in_turn(10 * frame_ms);
         for (uint32_t turn = 0; turn < turns; turn += stride(1, 74)) {
             order_all(ORDER_LOCKED);
             boards_run_us(dice_between(&table.dice, 2000, 3000) * frame_ms);

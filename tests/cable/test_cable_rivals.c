@@ -69,10 +69,7 @@ TEST(two_matches_that_cannot_become_one_hold_each_other_up_only_until_the_timeou
 TEST(a_board_that_draws_for_most_of_a_frame_comes_in_whenever_it_is_reset) {
     open_table(4, 4, 1);
     table.settings.drawing_ms = 14;
-    EACH(board) {
-        switch_on(board);
-        run_ms(200);
-    }
+    switch_on_in_turn(200);
     for (uint32_t turn = 0; turn < 100; turn += stride(1, 33)) {
         boards_run_us(dice_between(&table.dice, 0, 17000));
         switch_on(turn % 4);
